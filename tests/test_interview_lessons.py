@@ -12,7 +12,12 @@ from lesson_cells import prose, run_lesson
 from bpe_lessons import ByteTokenizer, check
 from bpe_lessons._course.mock_assessment import explore_heap as heap
 from bpe_lessons._course.mock_assessment import explore_windows as windows
-from bpe_lessons._course.mock_assessment.papers.byte_tokenizer import cases, speed
+from bpe_lessons._course.mock_assessment.papers.byte_tokenizer import (
+    cases,
+    judges,
+    speed,
+    workloads,
+)
 from bpe_lessons._course.mock_assessment.papers.byte_tokenizer.cases import BYTES
 from bpe_lessons._course.mock_assessment.papers.byte_tokenizer.paper import PAPER
 from bpe_lessons._practice.exercises import build, find
@@ -56,8 +61,7 @@ def test_figures_in_the_prose(lesson):
     assert visited > 1000 * merges and "More than a thousand places" in text
     assert f"{len(lesson['tokenizer'].token_alphabet):,} entries" in text
     assert " ".join(PAPER.text("rubric").split()) in text
-    limit = f"at least {speed.SPEED_UP} times as fast"
-    assert limit in find("fast_tokenize").task and limit in PAPER.text("task")
+    assert f"at least {speed.SPEED_UP} times as fast" in PAPER.text("task")
     excess = lesson["excess"]
     assert f"it is about {excess(64):.0%} too high" in text
     assert excess(64) * lesson["count"] / (20_000 / 64) == pytest.approx(1, abs=0.15)  # per cut
@@ -124,6 +128,29 @@ def test_the_windows_true_count():
 def test_other_right_tokenizers_pass_in_the_notebook(solution):
     result = check("fast_tokenize", solution)
     assert result.passed, result
+
+
+def test_the_line_limit_is_under_a_tenth_of_slow_tokenize():
+    text, ours = workloads.prose(speed.N_BYTES), ByteTokenizer(workloads.alphabet())
+    # A pass visits each token that it leaves: the `while`, the `if`, an append and a step.
+    left = (
+        len(ByteTokenizer(ours.token_alphabet[:n]).tokenize(text)) for n in range(272, 2001, 16)
+    )
+    assert sum(16 * 4 * tokens for tokens in left) > 10 * judges.MOST_LINES
+    assert "under a tenth" in find("fast_tokenize").task
+
+
+@pytest.mark.parametrize(("idle_lines", "words"), [(200, "The limit is"), (250, "Too slow: over")])
+def test_lines_decide_the_speed_in_the_notebook(idle_lines, words, monkeypatch):
+    class Dawdles(solutions.Heap):
+        def tokenize(self, text):
+            for _ in range(idle_lines // 2 * len(text) * (len(text) == speed.N_BYTES)):
+                pass
+            return super().tokenize(text)
+
+    monkeypatch.setattr(speed, "_slow_seconds", lambda n_bytes: 1000.0)  # the clock objects to none
+    result = check("fast_tokenize", Dawdles)
+    assert words in str(result) and result.passed == (idle_lines == 200)
 
 
 def test_a_pasted_file_passes_in_the_notebook_and_our_class_does_not_count():

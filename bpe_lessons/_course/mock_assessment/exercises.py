@@ -56,10 +56,13 @@ _TOKENIZE_MISTAKES = {
 TOKENIZE = Exercise(
     name="fast_tokenize",
     title="Part 1, tokenize",
-    task="""\
-Return exactly the ids of `slow_tokenize`, at least 10 times as fast on 20 KB with 2,000 tokens.
-Work in the constructor is not timed. Name the class `FastTokenizer`, or paste a file that defines
-`ByteTokenizer`. The check takes a few seconds.""",
+    task=f"""\
+Return exactly the ids of `slow_tokenize`, in at most {judges.MOST_LINES:,} lines run on 20 KB with
+2,000 tokens: under a tenth of what it runs. A built-in can hide a scan in one line, so you must
+also be {judges.BACKSTOP} times as fast by the clock. Work in the constructor is free.
+
+Name the class `FastTokenizer`, or paste a file that defines `ByteTokenizer`. The check takes a few
+seconds.""",
     stub='''\
 class FastTokenizer:
     def __init__(self, token_alphabet):

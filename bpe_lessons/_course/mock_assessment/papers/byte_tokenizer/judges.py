@@ -8,15 +8,19 @@ from typing import Any
 from bpe_lessons._assessment.trial import UNWRITTEN, Finding, Rejected
 from bpe_lessons._practice.checker import NOT_ATTEMPTED
 from bpe_lessons._practice.exercise import Exercise
-from bpe_lessons._practice.guard import guarded, went_wrong
+from bpe_lessons._practice.guard import ENDLESS, guarded, went_wrong
 from bpe_lessons._practice.result import Result
 
-from . import cases, part1, part2, speed
+from . import cases, part1, part2, speed, workloads
 
 # Counting lines is slow, and so is a browser, so the notebook does less than the grader.
 ALPHABETS = 60
 SLOW_BYTES = 2_000
 LINES_PER_SECOND = 250_000
+# A mark must not hang on a clock, so the paper's speed limit is a count here. A built-in can hide
+# a scan in one line, so the clock stays as a backstop, with room for noise below the paper's limit.
+MOST_LINES = 5_000_000
+BACKSTOP = speed.SPEED_UP // 2
 
 
 class _Stopped(Exception):
@@ -53,6 +57,22 @@ def _lines_only(doing: str, seconds: float, call: Callable[[], Any]) -> Any:
     return _counting(doing, seconds, unweighed)
 
 
+def _few_lines(candidate: type) -> Finding:
+    theirs = part1.construct(candidate, _timing, workloads.alphabet())
+    text = workloads.prose(speed.N_BYTES, skip=3 * speed.N_BYTES)  # which no cache has seen
+
+    def tokenize() -> None:
+        tracemalloc.stop()
+        theirs.tokenize(text)
+
+    outcome, on = guarded(tokenize, MOST_LINES), f"on {len(text):,} bytes"
+    if outcome.stopped == ENDLESS:
+        return Finding("FAIL", f"Too slow: over {MOST_LINES:,} lines {on}", advice=speed.TOO_SLOW)
+    if trouble := went_wrong(outcome):
+        return Finding("FAIL", "tokenize", trouble)
+    return Finding("pass", f"{outcome.steps:,} lines {on}", f"The limit is {MOST_LINES:,}.")
+
+
 def _result(exercise: Exercise, findings: Iterator[Finding], summary: str) -> Result:
     details = []
     try:
@@ -84,7 +104,11 @@ def judge_tokenize(exercise: Exercise, solution: Any) -> Result:
 
     def findings() -> Iterator[Finding]:
         yield from part1.check(solution, _counting, ALPHABETS)
-        yield speed.check(solution, _timing, SLOW_BYTES)
+        timed = speed.check(solution, _timing, SLOW_BYTES, BACKSTOP)
+        if timed.status == "pass":
+            yield _few_lines(solution)
+            timed = timed._replace(detail=f"The timed paper asks for {speed.SPEED_UP} times.")
+        yield timed
         yield part1.large(solution, _timing)
 
     right = f"Right on {len(cases.HAND_BUILT)} hand-built cases and {ALPHABETS} random alphabets."

@@ -16,10 +16,12 @@ TARGET_SECONDS = 10
 TOO_SLOW = "The ids are right. Now avoid reading the whole text again for each id or merge."
 
 
-def check(candidate: type, watch: Watch, slow_bytes: int = N_BYTES) -> Finding:
+def check(
+    candidate: type, watch: Watch, slow_bytes: int = N_BYTES, speed_up: int = SPEED_UP
+) -> Finding:
     """slow_tokenize, whose time is linear, is timed on `slow_bytes` and scaled."""
     alphabet, slow_per_byte = workloads.alphabet(), _slow_seconds(slow_bytes) / slow_bytes
-    allowed = slow_per_byte * N_BYTES / SPEED_UP
+    allowed = slow_per_byte * N_BYTES / speed_up
     try:
         # Work up to the size, so that a hopeless method is told so in seconds.
         for size in (N_BYTES // 16, N_BYTES // 4, N_BYTES):
@@ -38,8 +40,9 @@ def check(candidate: type, watch: Watch, slow_bytes: int = N_BYTES) -> Finding:
     times = f"yours {fast:.3f} s, slow_tokenize {slow:.2f} s"
     detail = f"{size:,} bytes with {len(alphabet):,} tokens: {times}."
     if fast <= allowed:
-        return Finding("pass", f"{slow / fast:.0f} times slow_tokenize's speed", detail)
-    title = f"Too slow: {slow / fast:.1f} times slow_tokenize's speed, and {SPEED_UP} is needed"
+        return Finding("pass", f"{int(slow / fast)} times slow_tokenize's speed", detail)
+    reached = int(10 * slow / fast) / 10  # rounded down, or a near miss would read as enough
+    title = f"Too slow: {reached} times slow_tokenize's speed, and {speed_up} is needed"
     return Finding("FAIL", title, detail, TOO_SLOW)
 
 
