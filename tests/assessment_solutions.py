@@ -239,6 +239,27 @@ class ReturnsPieces(Heap):
         return [self.token_alphabet[i] for i in super().tokenize(text)]
 
 
+class SkipsOverlaps(Base):
+    """It has no heap, yet on one tiny case it errs just as MergesEarly does."""
+
+    def tokenize(self, text):
+        ids, sizes = [*text, None], [*map(len, self.token_alphabet)]
+        for new, pairs in self.splits.items():
+            for match in re.finditer(re.escape(self.token_alphabet[new]), text):
+                left = ids[at := match.start()]
+                if left is not None and (left, ids[at + sizes[left]]) in pairs:
+                    ids[at + sizes[left]], ids[at] = None, new
+        return [i for i in ids if i is not None]
+
+
+class HighestIdFirst(Replace):
+    """On one tiny case it errs just as ForgetsRight does."""
+
+    def __init__(self, token_alphabet):
+        super().__init__(token_alphabet)
+        self.passes.reverse()
+
+
 class Decodes(Heap):
     def tokenize(self, text):
         return super().tokenize(text.decode().encode())

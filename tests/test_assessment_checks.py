@@ -64,6 +64,13 @@ def test_other_faults_are_explained(candidate, words):
     assert len(later) == (candidate is solutions.Blocks)  # a longer text catches it again
 
 
+@pytest.mark.parametrize("candidate", [solutions.SkipsOverlaps, solutions.HighestIdFirst], ids=name)
+def test_one_wrong_answer_in_common_names_no_mistake(candidate):
+    (failure,) = failures(part1_findings(candidate))
+    assert (failure.title, failure.advice) == ("A small case goes wrong", "")
+    assert "you gave" in failure.detail
+
+
 @pytest.mark.parametrize("candidate", [solutions.Delegates, solutions.Rescan], ids=name)
 def test_right_ids_from_a_slow_method_fail(candidate):
     assert speed.check(candidate, unwatched, 4_000).title.startswith("Too slow")

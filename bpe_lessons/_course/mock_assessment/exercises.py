@@ -2,56 +2,7 @@
 
 from bpe_lessons.author import Exercise, Mistake
 
-from .papers.byte_tokenizer import cases, judges, part2
-
-
-def _tokenize_mistake(name: str, edits: dict[str, str]) -> Mistake:
-    advice = next(case.advice for case in cases.HAND_BUILT if case.name == name)
-    return Mistake(name[0].lower() + name[1:], advice, edits)
-
-
-_STILL_THERE = "made.get((ids[at], ids[gone])) != new"
-_FIRST_LINE = "        made = self.made\n"
-_LONGEST_MATCH = """\
-        ids = []
-        while text:
-            ends = range(1, len(text) + 1)
-            end = max(n for n in ends if text[:n] in self.id_of)
-            ids.append(self.id_of[text[:end]])
-            text = text[end:]
-        return ids
-"""
-_BY_WORDS = """\
-        if len(text) > 1 and b" " in text:
-            return [i for part in text.partition(b" ") for i in self.tokenize(part)]
-"""
-_KEEP_IDS = {"        self.made = {}": "        self.id_of = id_of\n        self.made = {}"}
-_LOOK_UP = "        if text in self.id_of:\n            return [self.id_of[text]]\n"
-
-_TOKENIZE_MISTAKES = {
-    "Never merges": {"while heap:": "while False:"},
-    "Ties from the right": {
-        "(new, at))": "(new, -at))",
-        "gone = after[at]": "gone = after[at := -at]",
-    },
-    "Splits at spaces first": {_FIRST_LINE: _BY_WORDS + _FIRST_LINE},
-    "Forgets the new pair on the right": {"(before[at])\n            queue(at)": "(before[at])"},
-    "Forgets the new pair on the left": {"            queue(before[at])\n": ""},
-    "Longest match": {**_KEEP_IDS, _FIRST_LINE: _LONGEST_MATCH},
-    "Keeps only a token's first split": {
-        "right] = new\n": "right] = new\n                    break\n"
-    },
-    "Keeps only a token's last split": {
-        "range(1, len(entry))": "range(len(entry) - 1, 0, -1)",
-        "right] = new\n": "right] = new\n                    break\n",
-    },
-    "Trusts a stale heap entry": {_STILL_THERE: "None in (ids[at], ids[gone])"},
-    "Lets a stale entry merge early": {_STILL_THERE: "not (new := made.get((ids[at], ids[gone])))"},
-    "Looks the whole text up": {**_KEEP_IDS, _FIRST_LINE: _LOOK_UP + _FIRST_LINE},
-    "Goes back to a lower id, as tiktoken does": {
-        "left < new and right < new": "new not in (left, right)"
-    },
-}
+from .papers.byte_tokenizer import judges, mistakes, part2
 
 TOKENIZE = Exercise(
     name="fast_tokenize",
@@ -72,46 +23,7 @@ class FastTokenizer:
         """Return a list of ids."""
         raise NotImplementedError
 ''',
-    reference="""\
-from heapq import heappop, heappush
-
-
-class FastTokenizer:
-    def __init__(self, token_alphabet):
-        id_of = {e: i for i, e in enumerate(token_alphabet)}
-        self.made = {}  # (left id, right id): new id
-        for new, entry in enumerate(token_alphabet):
-            for cut in range(1, len(entry)):
-                left = id_of.get(entry[:cut], new)
-                right = id_of.get(entry[cut:], new)
-                if left < new and right < new:
-                    self.made[left, right] = new
-
-    def tokenize(self, text):
-        made = self.made
-        ids = [*text, None]  # one None guards both ends
-        before = list(range(-1, len(text)))
-        after = [*range(1, len(ids)), 0]
-        heap = []
-
-        def queue(at):
-            if new := made.get((ids[at], ids[after[at]])):
-                heappush(heap, (new, at))
-
-        for at in range(len(text)):
-            queue(at)
-        while heap:
-            new, at = heappop(heap)
-            gone = after[at]
-            if made.get((ids[at], ids[gone])) != new:
-                continue  # stale
-            ids[at], ids[gone] = new, None
-            after[at] = after[gone]
-            before[after[at]] = at
-            queue(before[at])
-            queue(at)
-        return [i for i in ids if i is not None]
-""",
+    reference=mistakes.HEAP,
     hints=(
         "Most passes of `slow_tokenize` change almost nothing. In the constructor, work out "
         "which id each pair of ids would make.",
@@ -120,7 +32,7 @@ class FastTokenizer:
         "Deleting from a list is slow, so leave each token where it starts and keep links to "
         "its neighbours. Check a queued pair again when you take it out.",
     ),
-    mistakes=tuple(_tokenize_mistake(*mistake) for mistake in _TOKENIZE_MISTAKES.items()),
+    mistakes=tuple(mistakes.KNOWN.values()),
     judge=judges.judge_tokenize,
     aliases=("ByteTokenizer",),
 )

@@ -83,10 +83,10 @@ class Examiner:
         mistakes: Iterable[Mistake],
     ) -> Mistake | None:
         """The mistake that gives the same wrong answer on the case shown, and on most others."""
-        right = partial(_answer, self.build(), _unwatched)
+        right = partial(_answer, self.build(), unwatched)
         best, most = None, LIKENESS
         for mistake in mistakes:
-            wrong = partial(_answer, self.build(mistake), _unwatched)
+            wrong = partial(_answer, self.build(mistake), unwatched)
             if _alike(wrong(shown), given):
                 telling = list(islice((c for c in cases if wrong(c) != right(c)), 40))
                 likeness = sum(_alike(wrong(c), theirs(c)) for c in telling) / max(len(telling), 1)
@@ -140,7 +140,7 @@ def one_or_all(answers: Sequence[object]) -> object:
     return answers[0] if len(answers) == 1 else tuple(answers)
 
 
-def _unwatched(doing: str, seconds: float, call: Callable[[], Any]) -> Any:
+def unwatched(doing: str, seconds: float, call: Callable[[], Any]) -> Any:
     return call()
 
 

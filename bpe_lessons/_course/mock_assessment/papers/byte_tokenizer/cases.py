@@ -29,7 +29,7 @@ def _case(name: str, entries: str, text: str, wrong: str, advice: str) -> Case:
 HAND_BUILT = (
     _case("Never merges", "xy", "xy", "x,y",
           "Nothing was merged. The last two bytes of a text are a pair too."),
-    _case("Shares state between tokenizers", "yx", "xy", "yx",
+    _case("Shares state between tokenizers", "pq", "xy", "pq",
           "This id comes from an earlier alphabet. Keep tables and caches on self."),
     _case("Ties from the right", "aa", "aaa", "a,aa",
           "Of two places that wait for the same id, the left one merges first."),

@@ -1,17 +1,19 @@
 """Part 1, the ids: does tokenize agree with slow_tokenize on small cases?"""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import zip_longest
+from functools import cache, partial
+from itertools import islice, zip_longest
 from typing import Any
 
 from bpe_lessons._assessment.trial import Finding, Rejected, Watch, attempt, brief
 from bpe_lessons.engine.byte_tokenizer import ByteTokenizer
 
-from . import cases
+from ..comparing import unwatched
+from . import cases, mistakes
 from .cases import BYTES, Case, Entries
 
 SECONDS = 2  # for one call on a tiny text: this only ends an endless loop
+LIKENESS = 0.4  # the share of a known mistake's wrong answers that the candidate must give too
 NO_LIMIT = "The task sets no limit on the length of a token or a text. Does your code?"
 
 
@@ -92,15 +94,33 @@ def _hand_built(candidate: type, watch: Watch) -> Finding | None:
     if others := len(failed) - len(alike):
         detail += f"\nOther hand-built cases that fail: {others}."
     for case in alike:
-        if case.wrong and _mistaken(case) in detail:
+        if case.wrong and _mistaken(case) in detail and _fails_alike(candidate, watch, case):
             return Finding("FAIL", case.name, detail, case.advice)
-    return Finding("FAIL", f'Fails the case built for "{failed[0].name}"', detail)
+    return Finding("FAIL", "A small case goes wrong", detail)
 
 
 def _mistaken(case: Case) -> str:
     """The line that a fault holds if it is this case's own mistake."""
     alphabet = [*BYTES, *case.entries]
     return f"you gave  {spelt([alphabet.index(token) for token in case.wrong], alphabet)}"
+
+
+def _fails_alike(candidate: type, watch: Watch, case: Case) -> bool:
+    """Many faults give one wrong answer on a tiny case. Only this mistake gives its others too."""
+    if case.name not in mistakes.KNOWN:
+        return True  # it lies between tokenizers: this one gave an id that only another has
+    known = _failures_of(case.name)
+    alike = sum(_fault(candidate, watch, *each) == known[each] for each in known)
+    return alike > LIKENESS * len(known)
+
+
+@cache
+def _failures_of(name: str) -> dict[tuple[Entries, bytes], str]:
+    """Cases that a known mistake gets wrong, and how."""
+    small = [(case.entries, case.text) for case in cases.HAND_BUILT]
+    small += [(entries, texts[2]) for entries, texts in cases.random_cases(150)]
+    faults = ((each, _fault(mistakes.making(name), unwatched, *each)) for each in small)
+    return dict(islice(((each, fault) for each, fault in faults if fault), 40))
 
 
 def _random_alphabets(candidate: type, watch: Watch, count: int) -> Finding:
