@@ -183,6 +183,21 @@ def test_state_kept_between_calls_is_named():
     assert "remembers earlier calls" in str(check("count_pairs", count_pairs))
 
 
+@pytest.mark.parametrize(("key", "is_right"), [("(ids, pair)", False), ("(ids, pair, new)", True)])
+def test_a_cache_is_pointed_at_only_when_the_answer_fails(key, is_right):
+    names = {}
+    cached = f"""
+seen = {{}}
+def cached(ids, pair, new):
+    ids = tuple(ids)
+    return seen.setdefault({key}, apply_merge(ids, pair, new))
+"""
+    exec(compile(find("apply_merge").reference + cached, "<cell>", "exec"), names)
+    result = check("apply_merge", names["cached"])
+    assert result.passed == is_right
+    assert ("variable seen keeps what earlier calls" in str(result)) != is_right
+
+
 def test_a_failing_dictionary_is_shown_in_the_order_that_ran():
     wrong = mistaken("train_merges", "ties go to the first pair seen")
     solution = build(find("train_merges"), wrong)

@@ -1,5 +1,6 @@
 """`check`: try a solution on hand-picked cases, then on drawn ones, and explain a failure."""
 
+import inspect
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -27,6 +28,10 @@ _REMEMBERS = Mistake(
     "remembers earlier calls",
     "Its answer changes when it is called again. Look for a variable outside the "
     "function, or a default argument, that keeps what an earlier call put in it.",
+)
+_KEPT = (
+    "The variable {} keeps what earlier calls put in it, so this input may fail only after others. "
+    "If it is a cache, does its key hold every argument?"
 )
 Solution = Callable[..., Any]
 
@@ -66,7 +71,7 @@ def compare_with_reference(exercise: Exercise, solution: Solution) -> Result:
     again = [trial for trial in cases[::20] for _ in range(2)]  # so that kept state shows
     seen: Seen = []
     failures: Seen = []
-    waiting, steps = deque(cases + again), 0
+    waiting, steps, stores = deque(cases + again), 0, _stores(solution)
     while waiting:
         trial = waiting.popleft()
         run = trial.run(solution, exercise.steps, PATIENCE)
@@ -82,7 +87,9 @@ def compare_with_reference(exercise: Exercise, solution: Solution) -> Result:
     if all(isinstance(run.outcome.error, NotImplementedError) for _, run in seen):
         return NOT_ATTEMPTED
     if failures:
-        return _failed(exercise, solution, seen, failures)
+        grown = [name for name, size in _stores(solution).items() if size > stores.get(name, 0)]
+        notes = tuple(map(_KEPT.format, grown[:1]))
+        return replace(_failed(exercise, solution, seen, failures), _notes=notes)
     if waiting:
         ours = sum(trial.our_steps for trial, _ in seen)
         took = f"Its first {len(seen):,} answers are right, but took {steps:,} lines in all"
@@ -96,6 +103,13 @@ def compare_with_reference(exercise: Exercise, solution: Solution) -> Result:
         return _named(Result("failed", summary), [_REMEMBERS])
     printed = next((run.outcome.printed for _, run in seen if run.outcome.printed), "")
     return Result("passed", f"Right on all {len(cases):,} cases.", _printed=printed)
+
+
+def _stores(solution: Solution) -> dict[str, int]:
+    """The size of each global container that a function names."""
+    names = solution.__code__.co_names if inspect.isfunction(solution) else ()
+    found = {name: solution.__globals__.get(name) for name in names}
+    return {name: len(each) for name, each in found.items() if isinstance(each, dict | list | set)}
 
 
 def _failed(exercise: Exercise, solution: Solution, seen: Seen, failures: Seen) -> Result:

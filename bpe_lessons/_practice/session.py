@@ -111,7 +111,7 @@ class Session:
                 result = Result("failed", cause.words, _details=cause.details, _error=cause.error)
         elif own and own is not cause:
             told = f"Your cell did not finish, so this judges what was defined by then. {own.words}"
-            result = replace(result, _notes=(told,))
+            result = replace(result, _notes=(told, *result._notes))
         blamed = cause if cause and cause.words == result._summary else None
         more = self.explain(blamed) if blamed else map(_needed, filter(None, [cause]))
         result = replace(result, _notes=(*result._notes, *more))
