@@ -9,7 +9,8 @@ from typing import Any
 from bpe_lessons._assessment.trial import Finding, Rejected, Watch, attempt, brief
 
 TIMES = 15
-SHARES = (1 / 512, 1 / 64, 1 / 16, 1 / 3, 1)  # work up, so that a hopeless method is told so soon
+# Work up, so that a hopeless method is told so soon. A cubic one needs the first steps small.
+SHARES = (1 / 512, 1 / 180, 1 / 64, 1 / 16, 1 / 3, 1)
 GOES = 3  # for a near miss, which may be noise
 
 # Given a class, a share of the text and the number of the go, it does what is not timed and
