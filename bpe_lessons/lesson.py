@@ -14,13 +14,11 @@ from ._data.texts import declaration, languages, novel
 from ._data.vocabularies import gpt2_tables, shared
 from ._practice.exercise import learner_source
 from ._practice.session import Session
-from ._views import traces
 from ._views.explorables import find, respond
 from ._views.figures import bar_chart, line_chart
 from ._views.html import Html, columns, stylesheet, table, tag
 from ._views.tokens import Piece, tokens
 from ._views.trees import trees
-from .engine.characters import learn_characters
 from .engine.merges import count_pairs
 from .engine.splitting import split
 from .engine.tree import merge_trees
@@ -39,11 +37,9 @@ __all__ = [
     "real_split",
     "setup",
     "show",
-    "show_learned",
     "show_rows",
     "show_source",
     "show_table",
-    "show_training",
     "show_tree",
     "split",
     "to_notation",
@@ -91,18 +87,6 @@ def show_rows(rows: Mapping[str, Sequence[Piece]]) -> Html:
 def show_table(head: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
     """A table. A cell may hold text, a number or a result of `show`."""
     return table(head, rows)
-
-
-def show_training(text: str, merges: int) -> Html:
-    """The words of `text` after so many merges of character BPE."""
-    trace = learn_characters(text, merges)
-    return traces.words(trace, len(trace.steps))
-
-
-def show_learned(text: str, merges: int) -> Html:
-    """The tokens that character BPE learns from `text`, in order."""
-    trace = learn_characters(text, merges)
-    return traces.symbols(trace.symbols[len(trace.alphabet) :])
 
 
 def show_tree(chunk: str, vocabulary: str = "gpt2") -> Html:

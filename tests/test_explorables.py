@@ -9,8 +9,8 @@ import pytest
 from samples import MARKUP
 
 from bpe_lessons import load, train
+from bpe_lessons._course.making_it_fast import text_file
 from bpe_lessons._data.vocabularies import shared
-from bpe_lessons._views import uploads
 from bpe_lessons._views.explorables import find, names, respond
 from bpe_lessons.lesson import bar_chart, explore, line_chart, show
 
@@ -173,7 +173,7 @@ def test_a_file_as_people_save_it_trains_the_same(encoding, line_end, tmp_path):
         ("déjà".encode("utf-16"), None, "UTF-16"),
         ("plain".encode("utf-16-le"), None, "zero bytes"),
         (b"\xef\xbb\xbf\r\n", None, "no text"),
-        (b"", uploads.MAX_BYTES + 1, "up to 20 MB"),
+        (b"", text_file.MAX_BYTES + 1, "up to 20 MB"),
     ],
 )
 def test_any_other_file_is_refused_with_its_cause(data, size, cause):

@@ -3,15 +3,13 @@
 import os
 import traceback
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-# Makes a call, given what it is in words and its allowance of CPU seconds. Stops an overrun.
-Watch = Callable[[str, float, Callable[[], Any]], Any]
+from .._catalogue import PACKAGE
+from .._practice.worker import Watch as Watch
 
 STOPPED = "Stopped before it finished"
 UNWRITTEN = "Not written yet: it raises NotImplementedError."
-_OUR_FILES = str(Path(__file__).parents[1]) + os.sep
 
 
 class Finding(NamedTuple):
@@ -49,7 +47,7 @@ def brief(value: object, limit: int = 120) -> str:
 
 def _describe(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(_OUR_FILES)]
+    theirs = [frame for frame in frames if not frame.filename.startswith(f"{PACKAGE}{os.sep}")]
     # The deepest line of their own, not of a library that they called.
     lines = [frame.lineno for frame in theirs if frame.filename == theirs[0].filename]
     return brief(error, 200) + (f" at line {lines[-1]}." if lines else ".")

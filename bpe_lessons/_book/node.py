@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from .._catalogue import course_files
+from .._catalogue import PACKAGE, course_files
 from .._views.html import stylesheet
 
 WEB = Path(__file__).parent / "web"
@@ -41,7 +41,7 @@ def install() -> Path:
 def bundle(tools: Path, assets: dict[str, dict[str, object]], static: Path, work: Path) -> None:
     """Write the scripts and the style sheet into `static`. The worker learns `assets`."""
     shutil.copytree(WEB, work)
-    shutil.copy(WEB.parent.parent / "_views" / "explorable.js", work)
+    shutil.copy(PACKAGE / "_views" / "explorable.js", work)
     (work / "views.css").write_text(stylesheet(), encoding="utf-8")
     (work / "assets.json").write_text(json.dumps(assets), encoding="utf-8")
     (work / "lessons.js").write_text(_lesson_scripts(), encoding="utf-8")

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from .._notebook.cells import exercise_cells, exercise_of
+from .._notebook.files import METADATA
 from .._practice.checker import check
 from .._practice.exercise import Exercise
 from .._practice.exercises import add, build, every_exercise
@@ -19,7 +20,6 @@ from .editions import exercises_cell
 
 FOLDER = "exercises"  # in a class: the copies that the grader uses
 _EXTRA = "99-more-exercises"
-_KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 _RESERVED = re.compile("student|total|out_of|notes|files|by_hand_.*", re.IGNORECASE)  # columns
 
 
@@ -57,7 +57,7 @@ def set_own(folder: Path, notebooks: dict[str, NotebookNode]) -> dict[str, str]:
     for path, (source, exercises) in loaded.items():
         lesson = numbers.get(re.split("[-_.]", path.name)[0], _EXTRA)  # 03_mine.py closes lesson 03
         title = new_markdown_cell("# More exercises", id="title")
-        notebook = notebooks.setdefault(lesson, new_notebook(cells=[title], metadata=_KERNEL))
+        notebook = notebooks.setdefault(lesson, new_notebook(cells=[title], metadata=METADATA))
         notebook.cells.append(exercises_cell(source, len(notebook.cells)))
         for exercise in exercises:
             if exercise.name in every_exercise() or _RESERVED.fullmatch(exercise.name):

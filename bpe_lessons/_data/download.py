@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pooch
 
-from .model import download_model
+from .._catalogue import course_files, module_at
 from .vocabularies import FOLDER_VARIABLE, VOCABULARIES, download_folder
 
 PUBLISHED_AT = "https://openaipublic.blob.core.windows.net/encodings/"
@@ -12,7 +12,10 @@ PUBLISHED_AT = "https://openaipublic.blob.core.windows.net/encodings/"
 
 def download(address: str = PUBLISHED_AT, model: bool = False) -> Iterator[str]:
     """Fetch the vocabularies, or else the model, yielding a line of progress at a time."""
-    return download_model() if model else _download_vocabularies(address)
+    if not model:
+        yield from _download_vocabularies(address)
+    for path in course_files("download.py") if model else ():
+        yield from module_at(path).download_model()
 
 
 def _download_vocabularies(address: str) -> Iterator[str]:

@@ -6,10 +6,11 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-_PACKAGE = Path(__file__).parent.parent
-SHIPPED = _PACKAGE / "_shipped"  # in a wheel: copies of the checkout's folders
+from .._catalogue import PACKAGE
+
+SHIPPED = PACKAGE / "_shipped"  # in a wheel: copies of the checkout's folders
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_METADATA = {
+METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
@@ -17,7 +18,7 @@ _METADATA = {
 
 def project_folder(name: str) -> Path:
     """A top-level folder such as "notebooks", in a checkout or in an installed wheel."""
-    return (SHIPPED if SHIPPED.is_dir() else _PACKAGE.parent) / name
+    return (SHIPPED if SHIPPED.is_dir() else PACKAGE.parent) / name
 
 
 def notebook_paths(folder: Path | None = None) -> list[Path]:
@@ -48,9 +49,8 @@ def execute(notebook: NotebookNode) -> None:
         store_widget_state=False,
         coalesce_streams=True,
     ).execute(transport_encryption="auto")  # or the kernel warns of eavesdropping
-    notebook.metadata.update(nbformat.from_dict(_METADATA))
+    notebook.metadata.update(nbformat.from_dict(METADATA))
+    # Without its kernel a widget is nothing; its first state is beside it.
     for cell in notebook.cells:
-        if (
-            "outputs" in cell
-        ):  # without its kernel a widget is nothing; its first state is beside it
+        if "outputs" in cell:
             cell.outputs = [each for each in cell.outputs if _WIDGET not in each.get("data", {})]

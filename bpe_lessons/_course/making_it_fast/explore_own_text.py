@@ -12,6 +12,7 @@ from bpe_lessons._views.explorable import PATTERN, Explorable, Frame
 from bpe_lessons._views.html import Html, aside, heading, join, note, plural, tag
 from bpe_lessons._views.tokens import row, token, tokens
 
+from . import text_file
 from .training_job import TrainingJob
 
 SLICE_SECONDS = 0.2
@@ -42,7 +43,7 @@ def download(file: str, pattern: str, merges: int, **_: object) -> tuple[str, st
 
 @lru_cache(maxsize=1)
 def _job(file: str, pattern: str) -> TrainingJob:
-    return TrainingJob(uploads.read_text(file) if file else novel(), pattern)
+    return TrainingJob(text_file.read_text(file) if file else novel(), pattern)
 
 
 def _tokenizer(job: TrainingJob, merges: int) -> Tokenizer:
@@ -97,7 +98,12 @@ def _result(job: TrainingJob, merges: int, text: str) -> Html:
 EXPLORABLE = Explorable(
     (
         Control(
-            "file", "file", "A text file, in UTF-8", "", high=uploads.MAX_BYTES, resets=("paused",)
+            "file",
+            "file",
+            "A text file, in UTF-8",
+            "",
+            high=text_file.MAX_BYTES,
+            resets=("paused",),
         ),
         PATTERN,
         Control("merges", "slider", "Merges", 2000, low=100, high=30_000, step=100),

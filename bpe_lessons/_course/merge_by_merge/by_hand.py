@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bpe_lessons._practice.result import Result
-from bpe_lessons._views import traces
 from bpe_lessons._views.html import Html, join, note, table, tag
 from bpe_lessons.engine.characters import END
 from bpe_lessons.engine.merges import count_pairs
 
 from . import by_hand_reading as reading
+from . import traces
 from .puzzles import Puzzle, Replay, Tokens, puzzle_for
 
 # The variable that holds each answer, and the question's title.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from bpe_lessons._views import traces
 from bpe_lessons._views.controls import Control
 from bpe_lessons._views.explorable import Frame
 from bpe_lessons._views.html import (
@@ -20,6 +19,8 @@ from bpe_lessons._views.html import (
 from bpe_lessons.engine.characters import Trace
 from bpe_lessons.engine.merges import Pair
 from bpe_lessons.engine.training import Step, length
+
+from . import traces
 
 MAX_MERGES = 100
 MAX_GUESSES = 12

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from bpe_lessons._views import traces
 from bpe_lessons._views.html import Html, aside, tag
 from bpe_lessons.engine.characters import END, Trace, split_word
 from bpe_lessons.engine.merges import Pair
 from bpe_lessons.engine.training import length
 
+from . import traces
 from .puzzles import worksheet_for
 
 Fill = Callable[..., Html]  # an answer in the key, and a line to write on in the worksheet

@@ -7,8 +7,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from bpe_lessons._data.model import FILE, FOLDER_VARIABLE, INSTALL, REPOSITORY, REVISION
-
+from .download import FILE, FOLDER_VARIABLE, INSTALL, REPOSITORY, REVISION
 from .forward import Weights
 
 CHECKSUM = 0x836F6C8A  # of the numbers alone, so a copy that transformers saved is as good

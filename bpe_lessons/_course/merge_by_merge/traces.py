@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..engine.characters import END, Trace
-from ..engine.merges import Pair, count_pairs
-from ..engine.training import Step
-from ..engine.wordpiece import count_tokens
-from .html import Html, aside, bar, join, plural, table, tag
-from .tokens import MAX_DRAWN, row, spell, token, tokens
+from bpe_lessons._views.html import Html, aside, bar, join, plural, table, tag
+from bpe_lessons._views.tokens import MAX_DRAWN, row, spell, token, tokens
+from bpe_lessons.engine.characters import END, Trace
+from bpe_lessons.engine.merges import Pair, count_pairs
+from bpe_lessons.engine.training import Step
+from bpe_lessons.engine.wordpiece import count_tokens
 
 MAX_WORDS = 40
 MAX_PAIRS = 8
