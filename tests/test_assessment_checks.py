@@ -52,6 +52,7 @@ def test_wrong_tokenizers_are_named(candidate, mistake):
         (solutions.Blocks, "a token may lie across a cut"),
         (solutions.ShortTokensOnly, "on 257 bytes the ids differ"),
         (solutions.CachesByTheStart, "on 700 bytes the ids differ"),
+        (solutions.TrustsStale, "do not spell the text"),
         (solutions.ReturnsPieces, "must return a list of int ids"),
         (solutions.Decodes, "UnicodeDecodeError"),
         (solutions.Base, "no attribute 'tokenize'"),
@@ -67,8 +68,8 @@ def test_other_faults_are_explained(candidate, words):
 @pytest.mark.parametrize("candidate", [solutions.SkipsOverlaps, solutions.HighestIdFirst], ids=name)
 def test_one_wrong_answer_in_common_names_no_mistake(candidate):
     (failure,) = failures(part1_findings(candidate))
-    assert (failure.title, failure.advice) == ("A small case goes wrong", "")
-    assert "you gave" in failure.detail
+    assert (failure.title, failure.advice) == ("Your ids differ from slow_tokenize's", "")
+    assert "you gave" in failure.detail and "do not spell" not in failure.detail
 
 
 @pytest.mark.parametrize("candidate", [solutions.Delegates, solutions.Rescan], ids=name)

@@ -8,9 +8,9 @@ TOKENIZE = Exercise(
     name="fast_tokenize",
     title="Part 1, tokenize",
     task=f"""\
-Return exactly the ids of `slow_tokenize`, in at most {judges.MOST_LINES:,} lines run on 20 KB with
-2,000 tokens: under a tenth of what it runs. A built-in can hide a scan in one line, so you must
-also be {judges.BACKSTOP} times as fast by the clock. Work in the constructor is free.
+Return exactly the ids of `slow_tokenize` for any `bytes`. On 20 KB of text and 2,000 entries,
+execute at most {judges.MOST_LINES:,} lines of Python: under a tenth of the slow method's count.
+Built-ins can hide work, so also run {judges.BACKSTOP} times as fast. The constructor is not timed.
 
 Name the class `FastTokenizer`, or paste a file that defines `ByteTokenizer`. The check takes a few
 seconds.""",

@@ -107,7 +107,8 @@ def judge_tokenize(exercise: Exercise, solution: Any) -> Result:
         timed = speed.check(solution, _timing, SLOW_BYTES, BACKSTOP)
         if timed.status == "pass":
             yield _few_lines(solution)
-            timed = timed._replace(detail=f"The timed paper asks for {speed.SPEED_UP} times.")
+            needs = f"This exercise needs {BACKSTOP}, and the timed paper {speed.SPEED_UP}."
+            timed = timed._replace(detail=needs)
         yield timed
         yield part1.large(solution, _timing)
 

@@ -96,7 +96,7 @@ def _hand_built(candidate: type, watch: Watch) -> Finding | None:
     for case in alike:
         if case.wrong and _mistaken(case) in detail and _fails_alike(candidate, watch, case):
             return Finding("FAIL", case.name, detail, case.advice)
-    return Finding("FAIL", "A small case goes wrong", detail)
+    return Finding("FAIL", "Your ids differ from slow_tokenize's", detail)
 
 
 def _mistaken(case: Case) -> str:
@@ -160,7 +160,9 @@ def _compare(theirs: Any, ours: ByteTokenizer, watch: Watch, text: bytes) -> str
         return str(rejection)
     if ids == right:
         return ""
+    spells = b"".join(alphabet[i] for i in ids if 0 <= i < len(alphabet)) == text
     return (
         f"entries   {entries}\ntext      {brief(text)}\n"
         f"expected  {spelt(right, alphabet)}\nyou gave  {spelt(ids, alphabet)}"
+        + ("" if spells else "\nYour tokens do not spell the text: bytes were lost or added.")
     )
