@@ -13,10 +13,7 @@ from bpe_lessons._course.mock_assessment.papers.byte_tokenizer import (
     speed,
     workloads,
 )
-
-
-def unwatched(doing, seconds, call):
-    return call()
+from bpe_lessons._course.mock_assessment.papers.comparing import unwatched
 
 
 def name(value):

@@ -13,6 +13,7 @@ import tokenizers
 from bpe_lessons._assessment.marks import examine
 from bpe_lessons._assessment.paper import find, papers
 from bpe_lessons._course.mock_assessment.papers import racing
+from bpe_lessons._course.mock_assessment.papers.comparing import unwatched
 from bpe_lessons._course.mock_assessment.papers.longest_match import cases
 from bpe_lessons._course.mock_assessment.papers.longest_match import mistakes as match_mistakes
 from bpe_lessons._course.mock_assessment.papers.longest_match import paper as match
@@ -25,10 +26,6 @@ from bpe_lessons.lesson import declaration, novel
 
 LongestMatch = match.EXAMINER.build()
 each_paper = pytest.mark.parametrize("paper", papers(), ids=lambda paper: paper.name)
-
-
-def unwatched(doing, seconds, call):
-    return call()
 
 
 def first_failure(module, part, candidate):

@@ -12,10 +12,11 @@ PUBLISHED_AT = "https://openaipublic.blob.core.windows.net/encodings/"
 
 def download(address: str = PUBLISHED_AT, model: bool = False) -> Iterator[str]:
     """Fetch the vocabularies, or else the model, yielding a line of progress at a time."""
-    if not model:
+    if model:
+        for path in course_files("download.py"):
+            yield from module_at(path).download_model()
+    else:
         yield from _download_vocabularies(address)
-    for path in course_files("download.py") if model else ():
-        yield from module_at(path).download_model()
 
 
 def _download_vocabularies(address: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from bpe_lessons._assessment.trial import UNWRITTEN, Finding, Rejected
@@ -48,24 +49,20 @@ def _timing(doing: str, seconds: float, call: Callable[[], Any]) -> Any:
 
 
 def _lines_only(doing: str, seconds: float, call: Callable[[], Any]) -> Any:
-    """Watching the memory of our own tokenize would take most of the time."""
+    return _counting(doing, seconds, partial(_unweighed, call))
 
-    def unweighed() -> Any:
-        tracemalloc.stop()
-        return call()
 
-    return _counting(doing, seconds, unweighed)
+def _unweighed(call: Callable[..., Any], *arguments: object) -> Any:
+    """Watching the memory of a long tokenize would take most of the time."""
+    tracemalloc.stop()
+    return call(*arguments)
 
 
 def _few_lines(candidate: type) -> Finding:
     theirs = part1.construct(candidate, _timing, workloads.alphabet())
     text = workloads.prose(speed.N_BYTES, skip=3 * speed.N_BYTES)  # which no cache has seen
-
-    def tokenize() -> None:
-        tracemalloc.stop()
-        theirs.tokenize(text)
-
-    outcome, on = guarded(tokenize, MOST_LINES), f"on {len(text):,} bytes"
+    outcome = guarded(partial(_unweighed, theirs.tokenize, text), MOST_LINES)
+    on = f"on {len(text):,} bytes"
     if outcome.stopped == ENDLESS:
         return Finding("FAIL", f"Too slow: over {MOST_LINES:,} lines {on}", advice=speed.TOO_SLOW)
     if trouble := went_wrong(outcome):
@@ -93,7 +90,7 @@ def _failure(exercise: Exercise, finding: Finding) -> Result:
     summary = f"{finding.title}." if " " in finding.title else f"{finding.title} went wrong."
     if name:
         same = name == finding.title[0].lower() + finding.title[1:]
-        summary = "Your ids differ from slow_tokenize's." if same else summary
+        summary = f"{part1.IDS_DIFFER}." if same else summary
         return Result("failed", summary, name, finding.advice, finding.detail)
     return Result("failed", f"{summary} {finding.advice}".strip(), _details=finding.detail)
 

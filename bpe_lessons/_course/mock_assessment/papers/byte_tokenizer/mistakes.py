@@ -1,8 +1,5 @@
 """Part 1's known mistakes, as edits to a tokenize that uses a heap."""
 
-from functools import cache
-from typing import Any
-
 from bpe_lessons.author import Mistake
 
 from .cases import HAND_BUILT
@@ -103,11 +100,3 @@ KNOWN = {
     for case in HAND_BUILT
     if case.name in _EDITS
 }
-
-
-@cache
-def making(name: str) -> Any:
-    """A tokenizer class that makes this mistake."""
-    namespace: dict[str, Any] = {}
-    exec(KNOWN[name].code(HEAP), namespace)
-    return namespace["FastTokenizer"]

@@ -8,12 +8,13 @@ from typing import Any
 from bpe_lessons._assessment.trial import Finding, Rejected, Watch, attempt, brief
 from bpe_lessons.engine.byte_tokenizer import ByteTokenizer
 
-from ..comparing import unwatched
+from ..comparing import Examiner, unwatched
 from . import cases, mistakes
 from .cases import BYTES, Case, Entries
 
 SECONDS = 2  # for one call on a tiny text: this only ends an endless loop
 LIKENESS = 0.4  # the share of a known mistake's wrong answers that the candidate must give too
+IDS_DIFFER = "Your ids differ from slow_tokenize's"
 NO_LIMIT = "The task sets no limit on the length of a token or a text. Does your code?"
 
 
@@ -96,7 +97,7 @@ def _hand_built(candidate: type, watch: Watch) -> Finding | None:
     for case in alike:
         if case.wrong and _mistaken(case) in detail and _fails_alike(candidate, watch, case):
             return Finding("FAIL", case.name, detail, case.advice)
-    return Finding("FAIL", "Your ids differ from slow_tokenize's", detail)
+    return Finding("FAIL", IDS_DIFFER, detail)
 
 
 def _mistaken(case: Case) -> str:
@@ -119,7 +120,8 @@ def _failures_of(name: str) -> dict[tuple[Entries, bytes], str]:
     """Cases that a known mistake gets wrong, and how."""
     small = [(case.entries, case.text) for case in cases.HAND_BUILT]
     small += [(entries, texts[2]) for entries, texts in cases.random_cases(150)]
-    faults = ((each, _fault(mistakes.making(name), unwatched, *each)) for each in small)
+    wrong = Examiner(mistakes.HEAP, "FastTokenizer").build(mistakes.KNOWN[name])
+    faults = ((each, _fault(wrong, unwatched, *each)) for each in small)
     return dict(islice(((each, fault) for each, fault in faults if fault), 40))
 
 
