@@ -10,6 +10,7 @@ import tiktoken
 from lesson_cells import prose, run_lesson
 
 from bpe_lessons import ByteTokenizer, check
+from bpe_lessons._assessment.trial import Finding
 from bpe_lessons._course.mock_assessment import explore_heap as heap
 from bpe_lessons._course.mock_assessment import explore_windows as windows
 from bpe_lessons._course.mock_assessment.papers.byte_tokenizer import (
@@ -153,6 +154,17 @@ def test_lines_decide_the_speed_in_the_notebook(idle_lines, words, monkeypatch):
     assert words in str(result) and result.passed == (idle_lines == 200)
 
 
+def test_a_constructor_that_fails_only_for_the_count_is_reported(monkeypatch):
+    class OnlySmall(solutions.Heap):
+        def __init__(self, token_alphabet):
+            assert len(token_alphabet) < 2_000
+            super().__init__(token_alphabet)
+
+    monkeypatch.setattr(speed, "check", lambda *_: Finding("pass", "Fast enough"))
+    result = check("fast_tokenize", OnlySmall)
+    assert not result.passed and "The constructor, given 2,000 tokens, raised" in str(result)
+
+
 def test_a_pasted_file_passes_in_the_notebook_and_our_class_does_not_count():
     names = {"__name__": "__main__", "ByteTokenizer": ByteTokenizer}  # as older notebooks import it
     exec(find("fast_tokenize").stub, names)
@@ -184,6 +196,7 @@ class Endless(solutions.Base):
         ("fast_tokenize", Endless, "never finished"),
         ("fast_tokenize", solutions.Rescan, "Too slow"),
         ("fast_tokenize", solutions.Decodes, "UnicodeDecodeError"),
+        ("fast_tokenize", solutions.Decodes, "tokenize went wrong"),
         ("fast_tokenize", len, "needs the class"),
         ("estimate_token_count", lambda text, size, rng: 1, "TypeError"),
         ("estimate_token_count", lambda self, text, size, rng: sys.exit(), "SystemExit"),

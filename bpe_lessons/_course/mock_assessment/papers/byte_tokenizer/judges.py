@@ -59,7 +59,10 @@ def _unweighed(call: Callable[..., Any], *arguments: object) -> Any:
 
 
 def _few_lines(candidate: type) -> Finding:
-    theirs = part1.construct(candidate, _timing, workloads.alphabet())
+    try:
+        theirs = part1.construct(candidate, _timing, workloads.alphabet())
+    except Rejected as rejection:
+        return Finding("FAIL", "tokenize", str(rejection))
     text = workloads.prose(speed.N_BYTES, skip=3 * speed.N_BYTES)  # which no cache has seen
     outcome = guarded(partial(_unweighed, theirs.tokenize, text), MOST_LINES)
     on = f"on {len(text):,} bytes"

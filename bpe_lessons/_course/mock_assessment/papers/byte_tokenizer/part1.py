@@ -97,7 +97,7 @@ def _hand_built(candidate: type, watch: Watch) -> Finding | None:
     for case in alike:
         if case.wrong and _mistaken(case) in detail and _fails_alike(candidate, watch, case):
             return Finding("FAIL", case.name, detail, case.advice)
-    return Finding("FAIL", IDS_DIFFER, detail)
+    return Finding("FAIL", IDS_DIFFER if "\nyou gave" in detail else "tokenize", detail)
 
 
 def _mistaken(case: Case) -> str:
