@@ -45,15 +45,15 @@ def _traced(judge: Judge, exercise: Exercise, solution: Any) -> tuple[Result, se
     """What the solution's own lines call or, if it has none, what runs in their place."""
     called: set[str] = set()
     entered: list[str] = []
-    has_own_code = False
+    has_own_code, reference = False, f"<{exercise.name}>"
 
-    def note(frame: FrameType) -> None:
+    def note(frame: FrameType, file: str) -> None:
         nonlocal has_own_code
-        file = frame.f_code.co_filename
-        caller = frame.f_back.f_code.co_filename if frame.f_back else os.__file__
-        is_our_reference = file == f"<{exercise.name}>" != caller
         has_own_code = has_own_code or guard.is_learners(file)
-        if file.startswith(_ALGORITHMS) or is_our_reference:
+        if file != reference and not file.startswith(_ALGORITHMS):
+            return
+        caller = frame.f_back.f_code.co_filename if frame.f_back else os.__file__
+        if caller != reference or file != reference:  # our reference may call itself
             name = frame.f_code.co_qualname.partition(".<locals>")[0]
             name = "tokenizer" if file in _TOKENIZERS else name
             if guard.is_learners(caller):

@@ -30,7 +30,7 @@ ENDLESS = "never finished"
 _BATCH = 6  # lines between two looks at the limits, since looking is slow
 _NOT_LEARNERS = ("<frozen", os.path.dirname(os.__file__), sysconfig.get_path("purelib"))
 _ENGINE = str(PACKAGE / "engine")
-on_call: list[Callable[[FrameType], None]] = []  # each hears of every call under guard
+on_call: list[Callable[[FrameType, str], None]] = []  # each hears of every call, and its file
 
 
 @dataclass(frozen=True)
@@ -154,15 +154,17 @@ class _Watch:
                 self.active = False
                 sys.settrace(outer_trace)
 
-    def enter(self, frame: FrameType, *_: object) -> Any:
-        file = frame.f_code.co_filename
+    def enter(self, frame: FrameType, _event: str, _: object) -> Any:
+        if frame.f_trace is self.counter:  # a generator goes on
+            return self.counter
+        file = frame.f_code.co_filename  # read once, since each reading calls the audit hooks
         if self.is_cell:
-            return self.count if is_learners(file) else None
+            return self.counter if is_learners(file) else None
         for listener in on_call:
-            listener(frame)
+            listener(frame, file)
         # The engine's work counts when the learner asks for it, and not when we load a file.
         is_asked_for = file.startswith(_ENGINE) and frame.f_back and frame.f_back.f_trace
-        return self.count if is_asked_for or is_learners(file) else None
+        return self.counter if is_asked_for or is_learners(file) else None
 
     def count(self, _frame: FrameType, event: str, _: object) -> Any:
         if event == "line" and self.active:
