@@ -74,6 +74,24 @@ def test_right_ids_from_a_slow_method_fail(candidate):
     assert speed.check(candidate, unwatched, 4_000).title.startswith("Too slow")
 
 
+@pytest.mark.parametrize("power", [2, 3])
+@pytest.mark.parametrize("seconds_on_5_kb", [0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 2.9, 3.1])
+def test_a_slow_method_is_told_so_before_a_clock_stops_it(power, seconds_on_5_kb, monkeypatch):
+    """On a made-up clock, by which 1 s is allowed. The worst case only just survives a step."""
+    calls = []
+
+    class Slow(solutions.Heap):
+        def tokenize(self, text):
+            calls.append(seconds_on_5_kb * (len(text) / 5_000) ** power)
+            return super().tokenize(text)
+
+    monkeypatch.setattr(speed, "cpu", lambda: sum(calls))
+    monkeypatch.setattr(speed, "_slow_seconds", lambda n_bytes: speed.SPEED_UP)
+    title = speed.check(Slow, unwatched).title
+    assert title.startswith("Too slow") == (seconds_on_5_kb * 4**power > 1)
+    assert max(calls) <= {2: 12, 3: 24}[power]  # a call is stopped after 45
+
+
 def test_a_fault_that_no_hand_built_case_meets_is_shrunk():
     class ForgetsDd(solutions.Heap):
         def allow(self, pair, new):

@@ -23,8 +23,9 @@ def check(
     alphabet, slow_per_byte = workloads.alphabet(), _slow_seconds(slow_bytes) / slow_bytes
     allowed = slow_per_byte * N_BYTES / speed_up
     try:
-        # Work up to the size, so that a hopeless method is told so in seconds.
-        for size in (N_BYTES // 16, N_BYTES // 4, N_BYTES):
+        # Work up to the size, so that a hopeless method is told so in seconds. Only double it:
+        # a cubic method that just survives one step then ends the next before it is stopped.
+        for size in (N_BYTES // parts for parts in (16, 8, 4, 2, 1)):
             text = workloads.prose(size, skip=N_BYTES - size)
             fast = _time(candidate, watch, alphabet, text, 5 + 40 * allowed)
             if fast > 3 * allowed:
